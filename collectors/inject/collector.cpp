@@ -14,7 +14,16 @@ namespace {
 constexpr std::size_t kMostCallbackIds = 2048;
 constexpr auto kFlushPeriod = std::chrono::milliseconds(200);
 
-struct CallingThread {
+// The runtime and the driver give these errors the same numbers. After one, the context is lost.
+bool ended_by_fault(const CUpti_CallbackData& data) {
+  const int status = *static_cast<const int*>(data.functionReturnValue);
+  return status == CUDA_ERROR_ILLEGAL_ADDRESS || status == CUDA_ERROR_ASSERT ||
+         (status >= CUDA_ERROR_HARDWARE_STACK_ERROR && status <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
+}  // namespace
+
+struct Collector::CallingThread {
   // A runtime call makes driver calls. Only the outermost is traced, and only one passes the turnstile.
   int traced_depth = 0;
   int held_depth = 0;
@@ -24,16 +33,12 @@ struct CallingThread {
   Measurer::Ticket ticket;
 };
 
-thread_local CallingThread calling_thread;
-
-// The runtime and the driver give these errors the same numbers. After one, the context is lost.
-bool ended_by_fault(const CUpti_CallbackData& data) {
-  const int status = *static_cast<const int*>(data.functionReturnValue);
-  return status == CUDA_ERROR_ILLEGAL_ADDRESS || status == CUDA_ERROR_ASSERT ||
-         (status >= CUDA_ERROR_HARDWARE_STACK_ERROR && status <= CUDA_ERROR_LAUNCH_FAILED);
+// In a library that is loaded late, each use of a thread-local is a call to the loader. Once inlined, this
+// would be repeated at each use of the result.
+[[gnu::noinline]] Collector::CallingThread& Collector::calling_thread() {
+  thread_local CallingThread thread;
+  return thread;
 }
-
-}  // namespace
 
 Collector::Collector(Process& process)
     : process_(process),
@@ -130,7 +135,7 @@ void CUPTIAPI Collector::on_callback(void* self, CUpti_CallbackDomain domain, CU
 }
 
 void Collector::on_entry(const WatchedCall& call, const CUpti_CallbackData& data) {
-  CallingThread& thread = calling_thread;
+  CallingThread& thread = calling_thread();
   const CallTraits& traits = call.traits;
   // The call that loaded the collector has an exit and no entry, so each entry leaves a mark.
   *data.correlationData = reinterpret_cast<std::uintptr_t>(&call);
@@ -152,7 +157,7 @@ void Collector::on_entry(const WatchedCall& call, const CUpti_CallbackData& data
 }
 
 void Collector::on_exit(WatchedCall& call, const CUpti_CallbackData& data) {
-  CallingThread& thread = calling_thread;
+  CallingThread& thread = calling_thread();
   const CallTraits& traits = call.traits;
   if (*data.correlationData != reinterpret_cast<std::uintptr_t>(&call)) return;
   if (call.has_site && --thread.site_depth == 0) CallSites::leave();

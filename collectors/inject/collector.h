@@ -35,6 +35,9 @@ class Collector {
     std::atomic<std::uint32_t> name_id = 0;
   };
 
+  struct CallingThread;
+
+  static CallingThread& calling_thread();
   static void CUPTIAPI on_callback(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                    const void* data);
   void watch_calls(CUpti_CallbackDomain domain, std::vector<WatchedCall>& calls);

@@ -1,6 +1,6 @@
 #include "collectors/wire/codec.h"
 
-#include <cstring>
+#include <algorithm>
 #include <fstream>
 #include <iterator>
 #include <utility>
@@ -11,6 +11,29 @@ namespace warplens::wire {
 namespace {
 
 constexpr std::size_t kHeaderBytes = 5;
+
+struct ByteCount {
+  void append(const char* /*bytes*/, std::size_t size) { total += size; }
+  std::size_t total = 0;
+};
+
+struct Cursor {
+  void append(const char* bytes, std::size_t size) { next = std::copy_n(bytes, size, next); }
+  char* next;
+};
+
+// Every launch call waits for this. Room is made once, so that each field is one store.
+void encode_as(std::size_t type, const Record auto& record, std::string& out) {
+  ByteCount length;
+  Encoder{length}.put(record);
+  const std::size_t start = out.size();
+  out.append(kHeaderBytes + length.total, '\0');
+  Cursor cursor{&out[start]};
+  Encoder encoder{cursor};
+  encoder.put(static_cast<std::uint8_t>(type));
+  encoder.put(static_cast<std::uint32_t>(length.total));
+  encoder.put(record);
+}
 
 template <std::size_t Type>
 bool decode_as(std::string_view payload, Frame& frame) {
@@ -29,11 +52,7 @@ constexpr auto decoders(std::index_sequence<Types...> /*types*/) {
 }  // namespace
 
 void encode(const Frame& frame, std::string& out) {
-  const std::size_t header = out.size();
-  out.append(kHeaderBytes, static_cast<char>(frame.index()));
-  std::visit([&](const auto& record) { Encoder{out}.put(record); }, frame);
-  const auto length = static_cast<std::uint32_t>(out.size() - header - kHeaderBytes);
-  std::memcpy(&out[header + 1], &length, sizeof length);
+  std::visit([&](const auto& record) { encode_as(frame.index(), record, out); }, frame);
 }
 
 Decoded decode(std::string_view bytes, Frame& frame) {

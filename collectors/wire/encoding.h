@@ -23,13 +23,17 @@ concept Record = requires(T value) {
   value.fields();
 };
 
+// Writes to a string, or to anything else that can append().
+template <typename Out>
 struct Encoder {
-  std::string& out;
+  explicit Encoder(Out& target) : out(target) {}
+
+  Out& out;
 
   void put(Scalar auto value) { out.append(reinterpret_cast<const char*>(&value), sizeof value); }
   void put(const std::string& text) {
     put(static_cast<std::uint32_t>(text.size()));
-    out += text;
+    out.append(text.data(), text.size());
   }
   template <typename T>
   void put(const std::vector<T>& items) {
