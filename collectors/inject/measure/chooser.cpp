@@ -52,10 +52,11 @@ std::int64_t Chooser::affordable_kernels() const {
   return settings_.budget_ns / kKernelCostNs;
 }
 
-// At the cost of those so far. The last may begin just before the budget ends.
+// The heaviest kernels cost half as much again as the mean of those so far, and room must be kept for them.
+// The last may begin just before the budget ends.
 std::int64_t Chooser::launches_left() const {
   const std::int64_t spent_ns = budget_.spent_ns();
-  const std::int64_t each_ns = spent_ns / std::max<std::int64_t>(measured_launches_, 1) + 1;
+  const std::int64_t each_ns = 3 * spent_ns / (2 * std::max<std::int64_t>(measured_launches_, 1)) + 1;
   return std::max<std::int64_t>(settings_.budget_ns - spent_ns, 0) / each_ns + 1;
 }
 

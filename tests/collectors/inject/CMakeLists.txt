@@ -23,7 +23,8 @@ target_link_libraries(inject_fake_callers PRIVATE ${CMAKE_DL_LIBS})
 
 warplens_test(${CMAKE_CURRENT_SOURCE_DIR} warplens_recorder)
 # The collector exports nothing, so the parts that are tested alone are compiled again.
-foreach(part libraries measure/metric_plan measure/source_search replay/host_memory trace/record_buffers)
+foreach(part libraries measure/chooser measure/kernel_choice measure/metric_plan measure/places measure/source_search
+        replay/host_memory spool trace/record_buffers trace/window)
   target_sources(${TEST_TARGET} PRIVATE ${PROJECT_SOURCE_DIR}/collectors/inject/${part}.cpp)
 endforeach()
 target_link_libraries(${TEST_TARGET} PRIVATE warplens_cuda_headers ${CMAKE_DL_LIBS})
