@@ -48,18 +48,8 @@ void Spool::open(const std::string& folder) {
 void Spool::write(const wire::Frame& frame) {
   std::unique_lock lock(buffer_mutex_);
   wire::encode(frame, buffer_);
-  flush_if_full(std::move(lock));
-}
-
-void Spool::write_encoded(std::string_view frames) {
-  std::unique_lock lock(buffer_mutex_);
-  buffer_ += frames;
-  flush_if_full(std::move(lock));
-}
-
-void Spool::flush_if_full(std::unique_lock<std::mutex> buffer_lock) {
   if (buffer_.size() < kSpoolBufferBytes) return;
-  buffer_lock.unlock();
+  lock.unlock();
   flush();
 }
 
@@ -77,7 +67,7 @@ std::uint32_t Spool::name_id(std::string_view text) {
   return id;
 }
 
-void Spool::flush() {
+void Spool::flush(std::string_view encoded) {
   const std::scoped_lock lock(file_mutex_);
   writing_.clear();
   {
@@ -85,8 +75,8 @@ void Spool::flush() {
     writing_.swap(buffer_);
   }
   if (file_ < 0 || broken_ || closed_) return;
-  size_ += std::ssize(writing_);
-  broken_ = !within_file_limit(size_) || !write_all(file_, writing_);
+  size_ += std::ssize(writing_) + std::ssize(encoded);
+  broken_ = !within_file_limit(size_) || !write_all(file_, writing_) || !write_all(file_, encoded);
 }
 
 void Spool::close() {

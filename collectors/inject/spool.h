@@ -16,13 +16,12 @@ class Spool {
   // Until then frames wait in memory, so that a process that never uses CUDA leaves no file.
   void open(const std::string& folder);
   void write(const wire::Frame& frame);
-  // Frames that are encoded already. Many at once keep a launching thread from waiting for each.
-  void write_encoded(std::string_view frames);
   // Writes a Notice, once for each id.
   void notice(const wire::Reason& why);
   // The number of a name, which is written the first time that it is asked for.
   std::uint32_t name_id(std::string_view text);
-  void flush();
+  // Frames that are `encoded` already follow straight into the file, so no launching thread waits for them.
+  void flush(std::string_view encoded = {});
   // Writes the End frame. Whatever comes later is ignored.
   void close();
   // In a forked child, whose copy of the file would keep the parent's spool looking alive.
@@ -31,8 +30,6 @@ class Spool {
   bool broken();
 
  private:
-  void flush_if_full(std::unique_lock<std::mutex> buffer_lock);
-
   std::mutex buffer_mutex_;
   std::string buffer_;
   std::map<std::string, std::uint32_t, std::less<>> names_;

@@ -196,7 +196,7 @@ std::int64_t Activity::read_buffer(std::uint8_t* buffer, std::size_t used) {
       read_paging(*record);
     }
   }
-  process_.spool.write_encoded(encoded_);
+  if (!encoded_.empty()) process_.spool.flush(encoded_);
   return static_cast<std::int64_t>(latest_ - earliest_);
 }
 
