@@ -51,6 +51,11 @@ TEST_F(TrueFigures, StoredSectorsAreExactThoughTheirHitsVary) {
   const GpuRecording recording = record({"--depth", "counters"}, {program("true_figures"), "columns"});
   EXPECT_EQ(recording.metric("store_columns", Metric::GlobalStoreSectors), 4096 * 4096);
   EXPECT_EQ(recording.metric("store_columns", Metric::GlobalStoreSectorsPerRequest), 32);
+  for (const Metric metric : {Metric::LocalLoadSectors, Metric::LocalStoreSectors}) {
+    EXPECT_EQ(recording.metric("through_local", metric), 1024 * 8 * 64 * 4);
+    EXPECT_EQ(recording.metric("store_columns", metric), 0);
+    EXPECT_GT(recording.metric("recursing", metric), 0);
+  }
 }
 
 TEST_F(TrueFigures, TheDoctorAsksCuptiAboutTheGpu) {

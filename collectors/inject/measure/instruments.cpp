@@ -29,6 +29,23 @@ int replays_for(std::int64_t duration_ns) {
   return duration_ns < 10 * kMillisecond ? 7 : 3;
 }
 
+bool counts_local_sectors(const wire::CounterRequest& request) {
+  return request.id == "local_load_sectors" || request.id == "local_store_sectors";
+}
+
+std::vector<wire::Counter> count_in_passes(const Replayer& replayer, MetricPlan& plan) {
+  RangeProfiler profiler(replayer.launch.context);
+  profiler.configure(plan);
+  for (std::size_t pass = 0; pass < plan.passes(); ++pass) {
+    const StepTimer pass_timer("  pass");
+    replayer.prepare();
+    profiler.start_pass();
+    replayer.run();
+    profiler.stop_pass();
+  }
+  return profiler.evaluate(plan);
+}
+
 }  // namespace
 
 TracingOff::TracingOff(Activity& activity, Spool& spool) : activity_(activity), spool_(spool) {
@@ -81,14 +98,19 @@ Instruments::Instruments(CUdevice device, Process& process, Activity& activity, 
   requests_[Counters::Unpatched] = without_patching(process.settings.counters);
 }
 
-MetricPlan& Instruments::plan(Counters counters) {
-  const auto planned = [&](std::span<const wire::CounterRequest> requests) -> MetricPlan& {
-    return plans_.try_emplace(counters, chip_, CUPTI_PROFILER_TYPE_RANGE_PROFILER, requests).first->second;
+MetricPlan& Instruments::plan(Counters counters, LocalSectors local) {
+  const std::pair key(counters, local);
+  if (const auto known = plans_.find(key); known != plans_.end()) return known->second;
+  std::vector<wire::CounterRequest> requests = requests_[counters];
+  if (local == LocalSectors::Omitted) std::erase_if(requests, counts_local_sectors);
+  const auto planned = [&]() -> MetricPlan& {
+    return plans_.try_emplace(key, chip_, CUPTI_PROFILER_TYPE_RANGE_PROFILER, requests).first->second;
   };
-  MetricPlan& whole = planned(requests_[counters]);
+  MetricPlan& whole = planned();
   if (counters != Counters::OnePass || whole.passes() == 1) return whole;
-  plans_.erase(counters);
-  return planned(fit_into_one_pass(chip_, requests_[counters]));
+  plans_.erase(key);
+  requests = fit_into_one_pass(chip_, requests);
+  return planned();
 }
 
 void Instruments::add_missing(std::vector<wire::Counter>& counters, const wire::Reason& why) const {
@@ -141,17 +163,19 @@ void Instruments::run_experiments(const Replayer& replayer, int times, wire::Mea
 void Instruments::read_counters(const Replayer& replayer, std::int64_t duration_ns, wire::Measured& result) {
   const StepTimer timer("reading counters");
   const wire::Reason failure = attempt([&] {
-    MetricPlan& chosen = plan(duration_ns <= kLongestPatchedNs ? Counters::All : Counters::Unpatched);
-    RangeProfiler profiler(replayer.launch.context);
-    profiler.configure(chosen);
-    for (std::size_t pass = 0; pass < chosen.passes(); ++pass) {
-      const StepTimer pass_timer("  pass");
-      replayer.prepare();
-      profiler.start_pass();
-      replayer.run();
-      profiler.stop_pass();
+    const Counters set = duration_ns <= kLongestPatchedNs ? Counters::All : Counters::Unpatched;
+    if (replayer.launch.function_attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) == 0) {
+      result.counters = count_in_passes(replayer, plan(set, LocalSectors::Omitted));
+      // The size leaves out a stack of unknown depth, so only the counted requests show that there were none.
+      if (counter_value(result.counters, "local_load_requests") == 0 &&
+          counter_value(result.counters, "local_store_requests") == 0) {
+        for (const wire::CounterRequest& request : requests_[set]) {
+          if (counts_local_sectors(request)) result.counters.push_back({request.id, 0});
+        }
+        return;
+      }
     }
-    result.counters = profiler.evaluate(chosen);
+    result.counters = count_in_passes(replayer, plan(set));
   });
   if (counters_unavailable(failure)) throw Failure(failure);
   add_missing(result.counters, failure ? failure : wire::Reason{"reason.too_long_to_count"});

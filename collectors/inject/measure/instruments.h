@@ -33,10 +33,13 @@ class Instruments {
     OnePass,
   };
 
+  // Local memory's sectors take one of the slow passes to themselves, and few kernels have any.
+  enum class LocalSectors { Counted, Omitted };
+
   Instruments(CUdevice device, Process& process, Activity& activity, Modules& modules);
 
   // Made on first use, since that takes tenths of a second.
-  MetricPlan& plan(Counters counters);
+  MetricPlan& plan(Counters counters, LocalSectors local = LocalSectors::Counted);
   // Adds the counters that a plan leaves out, as missing.
   void add_missing(std::vector<wire::Counter>& counters, const wire::Reason& why) const;
 
@@ -61,7 +64,7 @@ class Instruments {
   Modules& modules_;
   std::string chip_;
   std::map<Counters, std::vector<wire::CounterRequest>> requests_;
-  std::map<Counters, MetricPlan> plans_;
+  std::map<std::pair<Counters, LocalSectors>, MetricPlan> plans_;
   std::optional<MetricPlan> activity_plan_;
   std::optional<InstructionCounter> instruction_counter_;
   CUcontext counted_context_ = nullptr;

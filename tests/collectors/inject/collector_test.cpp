@@ -53,6 +53,17 @@ TEST_F(FakeGpu, AnInPlaceKernelIsReplayedAndItsResultIsUnchanged) {
   EXPECT_EQ(measurement().metrics.get(Metric::Instructions), kFakeThreads);
 }
 
+TEST_F(FakeGpu, LocalSectorsAreNoneOnlyIfNoLocalRequestWasCounted) {
+  record("direct");
+  EXPECT_EQ(measurement().metrics.get(Metric::LocalLoadSectors), 0);
+  EXPECT_EQ(measurement().metrics.get(Metric::LocalStoreSectors), 0);
+  options.environment["FAKE_STACK"] = "1";
+  record("direct");
+  expect_replayed();
+  EXPECT_EQ(measurement().metrics.get(Metric::LocalLoadSectors), kFakeThreads);
+  EXPECT_EQ(measurement().metrics.get(Metric::LocalStoreSectors), kFakeThreads);
+}
+
 TEST_F(FakeGpu, StallsAreSampledAndInstructionsCountedOnReplays) {
   record("direct");
   expect_replayed();

@@ -32,6 +32,25 @@ __global__ void store_columns(float* out) {
     out[(left + threadIdx.x) * kSide + top + y] = out[kSide * kSide + y];
 }
 
+// A warp touches four sectors of local memory with each store and each load, and they overflow L1.
+__global__ void through_local(float* out, int turn) {
+  constexpr int kOwnFloats = 64;
+  volatile float own[kOwnFloats];
+  for (int i = 0; i < kOwnFloats; ++i) own[(i + turn) % kOwnFloats] = static_cast<float>(i);
+  float sum = 0;
+  for (int i = 0; i < kOwnFloats; ++i) sum += own[(i * turn) % kOwnFloats];
+  out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
+__device__ __noinline__ int fibonacci(int n) {
+  return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+}
+
+// The compiler cannot say how much stack it takes.
+__global__ void recursing(int* out, int n) {
+  out[threadIdx.x] = fibonacci(n);
+}
+
 void prefetch(const float* data) {
 #if CUDART_VERSION >= 13000
   MUST(cudaMemPrefetchAsync(data, kManagedFloats * sizeof(float), {cudaMemLocationTypeDevice, 0}, 0));
@@ -48,6 +67,8 @@ int main(int argc, char** argv) {
   }
   if (wanted(argc, argv, "columns")) {
     store_columns<<<dim3(kSide / 32, kSide / 32), dim3(32, 8)>>>(zeroed<float>(kSide * kSide + 32));
+    through_local<<<1024, 256>>>(zeroed<float>(1024 * 256), 7);
+    recursing<<<1, 32>>>(zeroed<int>(32), 8);
     finish();
     return 0;
   }

@@ -312,6 +312,10 @@ CUptiResult cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterD
 }
 
 CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params* call) {
-  std::fill_n(call->pMetricValues, call->numMetrics, static_cast<double>(counted_threads));
+  for (std::size_t index = 0; index < call->numMetrics; ++index) {
+    const bool unused = std::strstr(call->ppMetricNames[index], "mem_local") != nullptr &&
+                        std::getenv("FAKE_STACK") == nullptr;
+    call->pMetricValues[index] = unused ? 0 : static_cast<double>(counted_threads);
+  }
   return fake::outcome(__func__);
 }

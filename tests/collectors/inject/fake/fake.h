@@ -1,6 +1,7 @@
 // A fake driver and CUPTI in one library. Host memory stands for the GPU's, and kernels are C++ functions.
 //   FAKE_FAIL      names a function that returns FAKE_ERROR
 //   FAKE_FULL      leaves no device memory free
+//   FAKE_STACK     makes kernels use local memory that their attributes do not show
 //   FAKE_WSL       makes CUPTI's own clock count from boot
 //   FAKE_PAGEABLE  lets kernels reach all host memory
 #pragma once
