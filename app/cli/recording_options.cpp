@@ -12,12 +12,12 @@ constexpr const char* kRemoteGroup = "On another machine";
 
 // The options that the user gave, but for those that concern this machine.
 std::vector<std::string> flags_for_remote_recorder(const CLI::App& app, Language language,
-                                                   const std::set<std::string>& uploaded) {
+                                                   const std::set<std::string>& rewritten) {
   std::vector<std::string> words{"--no-summary", "--lang", std::string(language_code(language))};
   for (const CLI::Option* option : app.get_options()) {
     const std::string name = option->get_name();
     if (option->get_positional() || option->get_group() == kRemoteGroup || name == "--output" ||
-        name == "--force" || uploaded.contains(name) || name == "--lang") {
+        name == "--force" || rewritten.contains(name) || name == "--lang") {
       continue;
     }
     for (const std::string& value : option->results()) {
@@ -113,10 +113,10 @@ recorder::RecordOptions recording_options(const RecordingArguments& arguments, c
 
 recorder::RemoteOptions remote_options(const CLI::App& app, const RecordingArguments& arguments,
                                        const recorder::RecordOptions& options, const Context& context,
-                                       const std::set<std::string>& uploaded) {
+                                       const std::set<std::string>& rewritten) {
   recorder::RemoteOptions remote = arguments.remote;
   remote.verb = app.get_name();
-  remote.flags = flags_for_remote_recorder(app, context.language, uploaded);
+  remote.flags = flags_for_remote_recorder(app, context.language, rewritten);
   remote.output = options.output;
   remote.overwrite = options.overwrite;
   remote.prefix = options.prefix;

@@ -33,9 +33,9 @@ std::vector<std::string> words_as_typed(const CLI::App& app, const char* option,
 // Without -o, the session is called after `name`.
 recorder::RecordOptions recording_options(const RecordingArguments& arguments, const std::string& name,
                                           const Context& context);
-// Passes on the options that were given, but for those whose files are `uploaded`.
+// Passes on the options that were given, but for those that the caller rewrites.
 recorder::RemoteOptions remote_options(const CLI::App& app, const RecordingArguments& arguments,
                                        const recorder::RecordOptions& options, const Context& context,
-                                       const std::set<std::string>& uploaded);
+                                       const std::set<std::string>& rewritten);
 
 }  // namespace warplens::cli

@@ -5,6 +5,7 @@
 #include "app/cli/command.h"
 #include "app/cli/recording_options.h"
 #include "app/cli/terminal.h"
+#include "app/cli/titled_kernel.h"
 #include "collectors/recorder/capture_folder.h"
 #include "core/model/output_file.h"
 #include "core/report/summary.h"
@@ -104,7 +105,9 @@ void add_measuring_options(CLI::App& app, RecordArguments& arguments) {
 
 Result<recorder::Recorded> record_over_ssh(const CLI::App& app, const RecordArguments& arguments,
                                            const recorder::RecordOptions& options, const Context& context) {
-  recorder::RemoteOptions remote = remote_options(app, arguments, options, context, {"--like"});
+  recorder::RemoteOptions remote = remote_options(app, arguments, options, context, {"--like", "--kernel"});
+  if (app.count("--kernel") > 0)
+    remote.flags.insert(remote.flags.end(), {"--kernel", options.settings.kernel_pattern});
   remote.command = options.manifest.command;
   if (!arguments.like.empty()) remote.uploads["--like"] = arguments.like;
   return recorder::record_remotely(remote);
@@ -118,6 +121,10 @@ Result<recorder::RecordOptions> complete_options(const CLI::App& app, const Reco
   wire::Settings& settings = options.settings;
   if (!arguments.capture.empty() && settings.kernel_pattern.empty())
     return fail(msg("capture.needs_kernel"), msg("capture.needs_kernel.remedy"));
+  auto pattern =
+      pattern_for_collector(settings.kernel_pattern, arguments.like, options.output.parent_path(), context);
+  if (!pattern) return fail(pattern.error());
+  settings.kernel_pattern = std::move(*pattern);
   settings.all_calls = arguments.api == "all";
   settings.stacks = settings.stacks || settings.depth != wire::Depth::Trace;
   settings.warm_cache = arguments.cache == "warm";

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <memory>
+#include <set>
 
 #include "app/cli/command.h"
 #include "app/cli/document_output.h"
@@ -91,9 +92,10 @@ int run_report(const ReportArguments& arguments, const Context& context) {
 
   const Advice advice = advise(profile);
   Report report = whole_report(profile, advice, arguments.file.filename().string(), context.language);
-  for (auto* kernels : {&report.kernels, &report.outside}) {
-    std::erase_if(*kernels, [&](const Kernel* each) { return !filter->matches(each->name); });
-  }
+  std::set<KernelId> chosen;
+  for (const Kernel* kernel : filter->select(profile.whole())) chosen.insert(kernel->id);
+  for (auto* kernels : {&report.kernels, &report.outside})
+    std::erase_if(*kernels, [&](const Kernel* each) { return !chosen.contains(each->id); });
   report.everything = arguments.all || !arguments.kernel.empty();
   report.source = arguments.source;
   report.steady = *steady;

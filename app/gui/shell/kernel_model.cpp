@@ -82,6 +82,7 @@ void KernelModel::arrange() {
   for (std::size_t at = 0; at < entries_.size(); ++at) {
     const QString& name = entries_[at].name;
     if (name.contains(filter_, Qt::CaseInsensitive) ||
+        entries_[at].short_name.contains(filter_, Qt::CaseInsensitive) ||
         (expression && expression->matches(name.toStdString()))) {
       shown_.push_back(at);
     }

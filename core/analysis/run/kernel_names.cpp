@@ -2,8 +2,11 @@
 
 #include <memory>
 #include <regex>
+#include <set>
 
 #include <re2/re2.h>
+
+#include "core/analysis/callers/kernel_titles.h"
 
 namespace warplens {
 namespace {
@@ -23,6 +26,15 @@ Result<std::shared_ptr<const RE2>> compile_kernel_pattern(const std::string& pat
     return refusal(error.what());
   }
   return expression;
+}
+
+// Whole, up to the end of a word, or with an ellipsis for its middle.
+bool stands_for_title(std::string_view text, std::string_view title) {
+  constexpr std::string_view kCut = "…";
+  if (title == text || (title.starts_with(text) && title[text.size()] == ' ')) return true;
+  const std::size_t cut = text.find(kCut);
+  return cut != std::string_view::npos && title.starts_with(text.substr(0, cut)) &&
+         title.substr(cut).ends_with(text.substr(cut + kCut.size()));
 }
 
 }  // namespace
@@ -51,16 +63,26 @@ Result<KernelFilter> KernelFilter::create(const std::string& pattern) {
   return filter;
 }
 
+bool KernelFilter::reads_as_title() const {
+  static const RE2 form(R"( ·| #[\d…]|….*[:+]\d+$)");
+  return RE2::PartialMatch(pattern_.text, form);
+}
+
 std::vector<const Kernel*> KernelFilter::select(const Profile& profile) const {
-  const Kernel* named = nullptr;
+  std::set<KernelId> named;
   if (!pattern_.text.empty()) {
     for (const auto& [id, name] : short_kernel_names(profile)) {
-      if (name == pattern_.text) named = profile.kernel(id);
+      if (name == pattern_.text) named.insert(id);
+    }
+  }
+  if (reads_as_title()) {
+    for (const auto& [id, title] : kernel_titles(profile)) {
+      if (stands_for_title(pattern_.text, title)) named.insert(id);
     }
   }
   std::vector<const Kernel*> chosen;
   for (const Kernel& kernel : profile.kernels) {
-    if (named != nullptr ? &kernel == named || pattern_.found_in(kernel.name) : matches(kernel.name))
+    if (named.empty() ? matches(kernel.name) : named.contains(kernel.id) || pattern_.found_in(kernel.name))
       chosen.push_back(&kernel);
   }
   return chosen;

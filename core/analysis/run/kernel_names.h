@@ -22,6 +22,8 @@ class KernelFilter {
   static Result<KernelFilter> create(const std::string& pattern);
 
   bool matches(std::string_view name) const { return pattern_.matches(name); }
+  // Whether it has the form of a title, which means something only in the profile that gave it.
+  bool reads_as_title() const;
   // In the profile's order. A kernel's short name in this profile chooses none that it only resembles.
   std::vector<const Kernel*> select(const Profile& profile) const;
 

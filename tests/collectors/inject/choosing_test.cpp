@@ -3,6 +3,7 @@
 
 #include "collectors/recorder/toolkit.h"
 #include "tests/collectors/inject/fake_gpu_test.h"
+#include "tests/support/synthetic_callers.h"
 
 namespace warplens::test {
 namespace {
@@ -44,6 +45,28 @@ TEST_F(Choosing, TheShapeThatATunerSettlesOnIsMeasured) {
   record("tuning", {"--depth", "counters"});
   const Measurement& last = kernel("tuned").measurements.back();
   EXPECT_EQ(last.launch.shape.grid, Dim3{200});
+}
+
+TEST_F(Choosing, ATitleIsLookedUpInTheNewestSessionBesideTheOutput) {
+  const auto refusal = [&](const char* title) {
+    const Outcome refused = run_warplens(
+        {"record", "-o", folder / "none.warplens", "--kernel", title, "--", program, "products", "0"},
+        options);
+    EXPECT_EQ(refused.status, 125);
+    EXPECT_FALSE(exists(folder / "none.warplens"));
+    return refused.err;
+  };
+  EXPECT_THAT(refusal("aten::mm #2"), ::testing::HasSubstr("holds no session"));
+  const std::filesystem::path older = synthetic_training(folder / "z.warplens", {.lines_added = 2})->path();
+  last_write_time(older, last_write_time(older) - std::chrono::hours(1));
+  synthetic_training(folder / "a.warplens");
+  EXPECT_THAT(refusal("aten::mm #3"), ::testing::HasSubstr("names 0 kernels"));
+  EXPECT_THAT(refusal("aten::mm #…py:7"), ::testing::HasSubstr("names 2 kernels"));
+
+  record("products", {"--kernel", "aten::mm #2 · train.py:7"});
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("a.warplens is gemm_tn"));
+  EXPECT_EQ(kernel("gemm_tn").measurements.size(), 1U);
+  EXPECT_TRUE(kernel("gemm_nt").measurements.empty());
 }
 
 TEST_F(Choosing, WhatTritonsTunerTriesIsPassedOver) {

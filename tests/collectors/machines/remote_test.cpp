@@ -43,15 +43,32 @@ class RemoteRecording : public test::LoopbackServer {
 
 TEST_F(RemoteRecording, PassesWordsAsTypedAndBringsBackSessionAndStatusWithOneLogin) {
   put_program("home/my work/app", "#!/bin/sh\nprintf '[%s]' \"$@\" \"$(cat built)\" \"$VIA\"\nexit 255\n");
-  const test::Outcome outcome =
-      record_there({setup_, "--remote-folder", "~/my work", "--remote-build", "echo yes > built",
-                    "--launcher", "env VIA='a launcher'", "--label", "it's $HOME", "--anonymize",
-                    "--experiment", "cache,occupancy", "--", "./app", "a b", "", "'\"`id`$(id)*\n", "--ssh"});
+  const test::Outcome outcome = record_there({setup_,
+                                              "--remote-folder",
+                                              "~/my work",
+                                              "--remote-build",
+                                              "echo yes > built",
+                                              "--launcher",
+                                              "env VIA='a launcher'",
+                                              "--label",
+                                              "it's $HOME",
+                                              "--anonymize",
+                                              "--experiment",
+                                              "cache,occupancy",
+                                              "--kernel",
+                                              "a|b",
+                                              "--",
+                                              "./app",
+                                              "a b",
+                                              "",
+                                              "'\"`id`$(id)*\n",
+                                              "--ssh"});
   EXPECT_EQ(outcome.status, 255) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("[a b][]['\"`id`$(id)*\n][--ssh][yes][a launcher]"));
   EXPECT_THAT(outcome.err, HasSubstr("far_away"));
   EXPECT_THAT(test::contents(folder_ / "home/arguments"),
               testing::AllOf(HasSubstr("[--label][it's $HOME]"), HasSubstr("[--anonymize"),
+                             HasSubstr("[--kernel][a|b][--]"),
                              HasSubstr("[--experiment][cache][--experiment][occupancy]")));
   EXPECT_TRUE(session_came_back());
   EXPECT_TRUE(std::filesystem::is_empty(folder_ / "home/.cache/warplens"));

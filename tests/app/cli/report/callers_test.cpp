@@ -57,6 +57,17 @@ TEST_F(ReportBy, PeopleSeeAKernelsOperatorAndScriptsItsOwnName) {
   EXPECT_EQ(run_warplens({"report", file, "--kernel", "aten::mm"}).status, 2);
 }
 
+TEST_F(ReportBy, ATitleChoosesItsKernelHoweverItWasPrinted) {
+  for (const char* title : {"aten::mm #2 · train.py:7", "aten::mm #2", "aten::mm #2…py:7"}) {
+    const nlohmann::json kernels = json({"--kernel", title})["kernels"];
+    ASSERT_EQ(kernels.size(), 1U) << title;
+    EXPECT_EQ(kernels[0]["name"], "gemm_tn");
+  }
+  EXPECT_EQ(json({"--kernel", "aten::ta…py:3"})["kernels"][0]["name"], "tanh");
+  EXPECT_EQ(json({"--kernel", "aten::mm #…py:7"})["kernels"].size(), 2U);
+  EXPECT_EQ(run_warplens({"report", file, "--kernel", "aten::mm #21"}).status, 2);
+}
+
 TEST_F(ReportBy, SqlKeepsEveryName) {
   EXPECT_THAT(report({"--by", "range"}), Not(HasSubstr("seq")));
   SQLite::Database database(file);

@@ -11,6 +11,7 @@
 #include "app/gui/shell/main_window.h"
 #include "tests/app/gui/shell/sessions.h"
 #include "tests/support/paths.h"
+#include "tests/support/synthetic_callers.h"
 
 namespace warplens::test {
 namespace {
@@ -92,6 +93,14 @@ TEST_F(Frame, TheKernelListSortsAndFiltersWithoutMovingTheSelection) {
   EXPECT_EQ(selected(), "gemm(float*)");
   QTest::keyClicks(QApplication::focusWidget(), "[");
   EXPECT_THAT(everything(), HasSubstr("No kernel matches."));
+}
+
+TEST_F(Frame, TheKernelListIsFilteredByTheTitlesThatItShows) {
+  const TempFolder other;
+  window_.open(synthetic_training(other / "training.warplens")->path());
+  press(Qt::Key_K, Qt::ControlModifier);
+  QTest::keyClicks(QApplication::focusWidget(), "aten::mm");
+  EXPECT_THAT(listed(), ElementsAre("aten::mm #1 · train.py:7", "aten::mm #2 · train.py:7"));
 }
 
 TEST_F(Frame, ATimeRangeLeavesOnlyItsKernelsUntilItIsCleared) {

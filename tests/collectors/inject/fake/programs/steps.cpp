@@ -45,10 +45,17 @@ void tuning() {
   for (int use = 0; use < 20; ++use) launch("tuned", 200, 10);
 }
 
+// Two kernels of synthetic_training().
+void products() {
+  launch("gemm_nt", 132, 300);
+  launch("gemm_tn", 132, 100);
+}
+
 }  // namespace
 
 int main(int count, char** words) {
-  const std::map<std::string, void (*)()> scenarios = {{"training", training}, {"tuning", tuning}};
+  const std::map<std::string, void (*)()> scenarios = {
+      {"training", training}, {"tuning", tuning}, {"products", products}};
   if (count != 3) return 2;
   cuInit(0);
   scenarios.at(words[1])();
