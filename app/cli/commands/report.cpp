@@ -1,6 +1,7 @@
 // `warplens report`: the verdict, the findings and the numbers of one session.
 #include "core/report/report.h"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <set>
@@ -86,14 +87,16 @@ int run_report(const ReportArguments& arguments, const Context& context) {
     if (!limited) return context.refuse(limited.error());
     range = std::move(*limited);
   }
+  std::set<KernelId> chosen;
+  for (const Kernel* kernel : filter->select((*session)->profile())) chosen.insert(kernel->id);
   // A kernel that was asked for by name is shown even if no step launches it.
-  const bool whole = arguments.whole_run || filter->select(**steady).empty();
+  const bool whole = arguments.whole_run || std::ranges::none_of((*steady)->kernels, [&](const Kernel& each) {
+                       return chosen.contains(each.id);
+                     });
   const Profile& profile = range ? *range : whole ? (*session)->profile() : **steady;
 
   const Advice advice = advise(profile);
   Report report = whole_report(profile, advice, arguments.file.filename().string(), context.language);
-  std::set<KernelId> chosen;
-  for (const Kernel* kernel : filter->select(profile.whole())) chosen.insert(kernel->id);
   for (auto* kernels : {&report.kernels, &report.outside})
     std::erase_if(*kernels, [&](const Kernel* each) { return !chosen.contains(each->id); });
   report.everything = arguments.all || !arguments.kernel.empty();
