@@ -23,7 +23,7 @@ Result<std::string> pattern_for_collector(const std::string& pattern, std::files
                                           const std::filesystem::path& folder, const Context& context) {
   const auto filter = KernelFilter::create(pattern);
   if (!filter) return fail(filter.error());
-  if (!filter->reads_as_title()) return pattern;
+  if (!filter->reads_as_title()) return filter->text();
   if (session.empty()) session = newest_session_in(folder);
   if (session.empty()) return fail(msg("record.title_without_session", pattern), msg("record.title.remedy"));
   const auto earlier = Session::open(session);

@@ -9,7 +9,7 @@
 
 namespace warplens::cli {
 
-// Any pattern but a title is returned as it is. A title becomes its kernel's own name in `session`, or
+// Any pattern but a title is only put on one line. A title becomes its kernel's own name in `session`, or
 // without one in the newest session of `folder`, and the user is told so.
 Result<std::string> pattern_for_collector(const std::string& pattern, std::filesystem::path session,
                                           const std::filesystem::path& folder, const Context& context);

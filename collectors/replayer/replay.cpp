@@ -86,7 +86,9 @@ Result<Replayed> replay_in_new_process(const Request& request, recorder::RecordO
 
 Result<Replayed> replay(const ReplayOptions& options) try {
   Request request = options.request;
-  if (auto filter = KernelFilter::create(request.kernel_pattern); !filter) return fail(filter.error());
+  const auto filter = KernelFilter::create(request.kernel_pattern);
+  if (!filter) return fail(filter.error());
+  request.kernel_pattern = filter->text();
   const CapturedLaunch launch(request.capture);
   const auto scratch = ScratchFolder::create();
   if (!scratch) return fail(scratch.error());

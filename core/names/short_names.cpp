@@ -14,7 +14,6 @@ constexpr std::size_t kLongestBaseName = 64;
 // Argument and parameter lists up to this length are shown whole.
 constexpr std::size_t kLongestWholeList = 28;
 constexpr std::size_t kMostNameDetails = 6;
-constexpr std::string_view kEllipsis = "…";
 
 bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' || (c & 0x80) != 0;

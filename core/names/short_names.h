@@ -7,6 +7,9 @@
 
 namespace warplens {
 
+// Stands for whatever a printed name leaves out.
+constexpr std::string_view kEllipsis = "…";
+
 // The function's own name, without return type, scopes, template arguments and parameters.
 std::string kernel_base_name(std::string_view name);
 

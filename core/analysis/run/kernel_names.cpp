@@ -28,13 +28,26 @@ Result<std::shared_ptr<const RE2>> compile_kernel_pattern(const std::string& pat
   return expression;
 }
 
+// A report wraps a long name at its spaces, and within a word only where that word fills the line.
+std::string on_one_line(const std::string& pattern) {
+  if (pattern.find('\n') == std::string::npos) return pattern;
+  static const RE2 trimmed_line(R"((\S(?:.*\S)?))");
+  re2::StringPiece rest(pattern);
+  std::string joined;
+  std::string_view gap;
+  for (std::string line; RE2::FindAndConsume(&rest, trimmed_line, &line);) {
+    joined.append(gap).append(line);
+    gap = line.find(' ') == std::string::npos ? kEllipsis : " ";
+  }
+  return joined.empty() ? pattern : joined;
+}
+
 // Whole, up to the end of a word, or with an ellipsis for its middle.
 bool stands_for_title(std::string_view text, std::string_view title) {
-  constexpr std::string_view kCut = "…";
   if (title == text || (title.starts_with(text) && title[text.size()] == ' ')) return true;
-  const std::size_t cut = text.find(kCut);
+  const std::size_t cut = text.find(kEllipsis);
   return cut != std::string_view::npos && title.starts_with(text.substr(0, cut)) &&
-         title.substr(cut).ends_with(text.substr(cut + kCut.size()));
+         title.substr(cut).ends_with(text.substr(cut + kEllipsis.size()));
 }
 
 }  // namespace
@@ -51,9 +64,9 @@ std::map<KernelId, std::string> short_kernel_names(const Profile& profile) {
 
 Result<KernelFilter> KernelFilter::create(const std::string& pattern) {
   KernelFilter filter;
-  filter.pattern_.text = pattern;
+  filter.pattern_.text = on_one_line(pattern);
   if (!filter.pattern_.worth_compiling()) return filter;
-  if (auto compiled = compile_kernel_pattern(pattern)) {
+  if (auto compiled = compile_kernel_pattern(filter.text())) {
     filter.pattern_.search = [expression = std::move(*compiled)](std::string_view name) {
       return RE2::PartialMatch({name.data(), name.size()}, *expression);
     };

@@ -21,6 +21,8 @@ class KernelFilter {
   // An empty pattern matches every kernel.
   static Result<KernelFilter> create(const std::string& pattern);
 
+  // The pattern, with the lines of a wrapped name joined.
+  const std::string& text() const { return pattern_.text; }
   bool matches(std::string_view name) const { return pattern_.matches(name); }
   // Whether it has the form of a title, which means something only in the profile that gave it.
   bool reads_as_title() const;

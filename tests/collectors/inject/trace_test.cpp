@@ -49,9 +49,11 @@ TEST_F(FakeTrace, ANameOfAnyLengthOrFormChoosesAndLosesNoTrace) {
     EXPECT_EQ(profile().kernels.size(), 2U);
     expect_notice("notice.nothing_matched");
   }
-  record("plain", {"--kernel", "sec…d"});
-  EXPECT_EQ(kernel("second").measurements.size(), 1U);
-  EXPECT_TRUE(kernel("first").measurements.empty());
+  for (const char* printed : {"sec…d", "  sec\n  ond"}) {
+    record("plain", {"--kernel", printed});
+    EXPECT_EQ(kernel("second").measurements.size(), 1U);
+    EXPECT_TRUE(kernel("first").measurements.empty());
+  }
 }
 
 TEST_F(FakeTrace, FaultsAndMigrationsAreTracedAndTheKernelThatWaitedIsKnown) {

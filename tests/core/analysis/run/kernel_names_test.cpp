@@ -7,6 +7,7 @@
 #include <rapidcheck.h>
 
 #include "core/names/collectives.h"
+#include "core/report/document/plain_text.h"
 
 namespace warplens {
 namespace {
@@ -165,6 +166,22 @@ TEST(KernelFilter, TakesANameThatWasCutToFit) {
       KernelFilter::create("void at::native::elementwise_kernel<128, 2, at::nat…bda(float)#1}>(at");
   EXPECT_TRUE(filter->matches(torch_copy(7, "float")));
   EXPECT_FALSE(filter->matches(torch_copy(5, "double")));
+}
+
+TEST(KernelFilter, TakesANameThatWasWrappedAtAnyWidth) {
+  const Profile profile{.kernels = {{1, torch_copy(7, "float")}, {2, torch_copy(5, "double")}}};
+  for (int width = 30; width < 200; ++width) {
+    for (const Kernel& kernel : profile.kernels) {
+      std::string pasted;
+      for (const std::string& line : doc::wrap(kernel.name, width))
+        pasted += "  " + line + (width % 2 == 0 ? "\n" : "\r\n");
+      const auto filter = KernelFilter::create(pasted);
+      ASSERT_TRUE(filter) << pasted;
+      EXPECT_THAT(filter->select(profile), ElementsAre(&kernel)) << pasted;
+    }
+  }
+  EXPECT_EQ(KernelFilter::create("  void sum<1,\n  2>(int)")->text(), "void sum<1, 2>(int)");
+  EXPECT_FALSE(KernelFilter::create(" \n")->matches("sum"));
 }
 
 TEST(CommunicationKernels, AreKnownByAWordOfTheirName) {
