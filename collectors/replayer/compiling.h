@@ -15,7 +15,7 @@ struct SourceToCompile {
   std::filesystem::path database;
   // They follow the database's, and so overrule them.
   std::vector<std::string> flags;
-  // As `--kernel` gave it.
+  // The request's pattern, which `replay` fills in.
   std::string kernel;
 };
 

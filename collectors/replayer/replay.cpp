@@ -99,7 +99,9 @@ Result<Replayed> replay(const ReplayOptions& options) try {
   if (!options.source.file.empty()) {
     request.origin = options.source.file;
     request.binary = folder / "changed.cubin";
-    const Compilation plan = plan_compilation(options.source, launch, request.binary);
+    SourceToCompile source = options.source;
+    source.kernel = request.kernel_pattern;
+    const Compilation plan = plan_compilation(source, launch, request.binary);
     request.compile = plan.command;
     if (recording.status && !plan.database.empty())
       recording.status(msg("replay.flags_from", plan.database.string()));

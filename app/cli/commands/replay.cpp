@@ -110,7 +110,6 @@ int replay_over_ssh(const CLI::App& app, const ReplayArguments& arguments,
 int run_replay(const CLI::App& app, ReplayArguments arguments, const Context& context) {
   replayer::ReplayOptions& options = arguments.options;
   options.source.flags = words_as_typed(app, "flags", context);
-  options.source.kernel = options.request.kernel_pattern;
   options.request.patience_ns = static_cast<std::int64_t>(arguments.patience_s * 1e9);
   const std::filesystem::path capture = std::filesystem::path(options.request.capture) / "";
   options.recording = recording_options(arguments.recording, capture.parent_path(), context);

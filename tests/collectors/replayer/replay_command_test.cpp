@@ -156,6 +156,17 @@ cp "$(cat "$3")" "$2" || { echo 'k.cu(3): error: expected a ";"' >&2; exit 1; })
   EXPECT_EQ(contents(folder_ / "k.cu"), "missing");
 }
 
+TEST_F(ReplayCommand, AHeaderIsAskedForAnInstanceWhoseNameWasWrapped) {
+  const auto nvcc = folder_.write("nvcc", R"sh(#!/bin/sh
+while [ "$1" != -o ]; do shift; done
+cp "$3" includer)sh");
+  permissions(nvcc, fs::perms::owner_all);
+  options_.environment["WARPLENS_NVCC"] = nvcc;
+  folder_.write("k.cuh", "");
+  replay("", {"--source", "k.cuh", "--kernel", "  wide<8, 2,\n  4>\n"});
+  EXPECT_THAT(contents(folder_ / "includer"), HasSubstr("&wide<8, 2, 4>;"));
+}
+
 TEST_F(ReplayCommand, AnEndlessKernelIsStopped) {
   EXPECT_THAT(replay("endless", {"--patience", "0.2"}).err, HasSubstr("did not end within 200 ms"));
 }
